@@ -1,6 +1,8 @@
 // Which lines a set-associative cache with least-recently-used replacement holds.
 #pragma once
 
+#include "divisor.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <vector>
@@ -15,7 +17,8 @@ public:
         const auto first = set_of(line), found = std::find(first, first + ways_, line);
         if (found == first + ways_)
             return false;
-        std::rotate(first, found, found + 1);
+        for (auto way = found; way != first; way--)
+            std::iter_swap(way, way - 1);
         return true;
     }
 
@@ -42,9 +45,10 @@ public:
 
 private:
     std::vector<uint64_t>::iterator set_of(uint64_t line) {
-        return lines_.begin() + line % sets_ * ways_;
+        return lines_.begin() + sets_.remainder(line) * ways_;
     }
 
-    uint64_t sets_, ways_;
+    Divisor sets_;
+    uint64_t ways_;
     std::vector<uint64_t> lines_; // within a set, the most recently used first
 };

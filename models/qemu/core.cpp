@@ -76,9 +76,9 @@ void Core::drain() {
 
 // An aligned block a cycle, running ahead of dispatch by no more than the buffers hold.
 void Core::fetch(uint64_t address) {
-    if (address - fetch_block_ < fetch_bytes_)
+    if (address - fetch_block_ < fetch_bytes_.value)
         return;
-    fetch_block_ = address - address % fetch_bytes_;
+    fetch_block_ = address - fetch_bytes_.remainder(address);
     fetched_ = max(fetched_ + 1, dispatched_ - std::min(dispatched_, fetch_ahead_));
     if (const uint64_t line = memory_.line_of(address); line != fetch_line_) {
         fetch_line_ = line;

@@ -52,7 +52,8 @@ private:
     uint64_t load(const Decoded &, uint64_t address, uint64_t done);
     void store(const Decoded &, uint64_t address, uint64_t issued);
 
-    const uint64_t fetch_bytes_, fetch_ahead_, taken_bubble_, mispredict_penalty_, store_forward_;
+    const Divisor fetch_bytes_;
+    const uint64_t fetch_ahead_, taken_bubble_, mispredict_penalty_, store_forward_;
     const MicroOp writeback_;
     Ring decoders_, window_, vector_renames_;
     std::vector<Pipe> pipes_;

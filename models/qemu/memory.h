@@ -11,7 +11,7 @@ public:
           memory_delay_(s["memory_cycles"]), l1i_(make(s, "l1i")), l1d_(make(s, "l1d")),
           l2_(make(s, "l2")) {}
 
-    uint64_t line_of(uint64_t address) const { return address / line_; }
+    uint64_t line_of(uint64_t address) const { return line_.quotient(address); }
     uint32_t fetch_delay(uint64_t address) { return delay(l1i_, line_of(address)); }
     uint32_t data_delay(uint64_t address) { return delay(l1d_, line_of(address)); }
 
@@ -28,7 +28,7 @@ private:
         return first.holds(line - 1) ? 0 : cycles;
     }
 
-    const uint64_t line_;
+    const Divisor line_;
     const uint32_t l2_delay_, memory_delay_;
     Cache l1i_, l1d_, l2_;
 };

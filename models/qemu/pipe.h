@@ -7,12 +7,14 @@
 
 class Pipe {
 public:
-    Pipe(size_t entries, uint32_t per_cycle) : leaves_(entries), per_cycle_(per_cycle) {}
+    Pipe(size_t entries, uint32_t per_cycle)
+        : leaves_(2ull << (63 - __builtin_clzll(entries))), mask_(leaves_.size() - 1),
+          entries_(entries), per_cycle_(per_cycle) {}
 
     // The first cycle from `now` on in which the queue takes a micro-op.
     uint64_t accepts_at(uint64_t now) const {
         const uint64_t port = last_dispatch_ + (dispatched_ == per_cycle_);
-        return std::max({now, port, leaves_[soonest_]});
+        return std::max({now, port, leaves_[soonest_ & mask_]});
     }
 
     // Queues a micro-op and returns the cycle it issues in. Older ones have booked their cycles
@@ -26,14 +28,22 @@ public:
                 start = t + 1;
         for (uint64_t t = start; t < start + busy; t++)
             booked_[t % HORIZON] = t;
-        leaves_[soonest_] = start;
-        soonest_ = std::min_element(leaves_.begin(), leaves_.end()) - leaves_.begin();
+        take_entry(start);
         return start;
     }
 
 private:
+    // The newest micro-op mostly leaves last, so sorting it in from the back is quick.
+    void take_entry(uint64_t until) {
+        size_t at = soonest_++ + entries_;
+        for (; at > soonest_ && leaves_[(at - 1) & mask_] > until; at--)
+            leaves_[at & mask_] = leaves_[(at - 1) & mask_];
+        leaves_[at & mask_] = until;
+    }
+
     static constexpr uint64_t HORIZON = 2048; // more cycles than are ever in flight
-    std::vector<uint64_t> leaves_;            // when each entry of the queue is free again
+    std::vector<uint64_t> leaves_;            // a sorted ring of when each entry is free again
+    const size_t mask_, entries_;
     size_t soonest_ = 0;
     const uint32_t per_cycle_;
     uint32_t dispatched_ = 0;
