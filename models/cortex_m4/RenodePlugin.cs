@@ -1,6 +1,7 @@
 // Renode's side of the Cortex-M4 model: forwards executed blocks and bus accesses to
 // simulation.cpp.
 using System;
+using System.Reflection;
 using System.Runtime.InteropServices;
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Peripherals.Bus;
@@ -10,12 +11,12 @@ using Antmicro.Renode.Peripherals.Memory;
 namespace Antmicro.Renode.Peripherals.Pufbench {
 
 static class Model {
-    const string Library = "libcortex_m4.so"; // found beside this assembly
+    public const string Library = "libcortex_m4.so"; // found beside this assembly
 
     [DllImport(Library)]
     public static extern void m4_open(string folder);
     [DllImport(Library)]
-    public static extern void m4_begin_block(uint address, uint instructions);
+    public static extern uint m4_begin_block(ulong address, uint instructions);
     [DllImport(Library)]
     public static extern void m4_load_from_flash(uint pc, uint address);
     [DllImport(Library)]
@@ -32,6 +33,39 @@ static class Model {
     public static extern void m4_fail(string problem);
 }
 
+// Renode's block hook costs several times as much as running and timing the block, so its
+// translation library is given our model's function to call instead. This uses internals of the
+// pinned Renode.
+class BlockHook {
+    public BlockHook(CortexM cpu) {
+        const BindingFlags Private = BindingFlags.NonPublic | BindingFlags.Instance;
+        const string Attacher = "renode_external_attach__FuncUInt32UInt64UInt32__OnBlockBegin";
+        var type = typeof(TranslationCPU);
+        var translator =
+            NativeLibrary.Load((string)type.GetField("libraryFile", Private).GetValue(cpu));
+        var model = NativeLibrary.Load(Model.Library, typeof(Model).Assembly, null);
+        var rearm = type.GetMethod("ReactivateHooks", Private).CreateDelegate<Action>(cpu);
+        attach = Marshal.GetDelegateForFunctionPointer<Attach>(
+            NativeLibrary.GetExport(translator, Attacher));
+        var direct = NativeLibrary.GetExport(model, nameof(Model.m4_begin_block));
+        rearming = (address, instructions) => {
+            rearm();
+            attach(direct);
+            return Model.m4_begin_block(address, instructions);
+        };
+        cpu.SetHookAtBlockBegin((_, _) => Model.m4_fail("Renode bypassed the timing model"));
+        attach(direct);
+    }
+
+    // To step over an address hook Renode disarms it, and leaves rearming it to the next block.
+    public void RearmAtNextBlock() => attach(Marshal.GetFunctionPointerForDelegate(rearming));
+
+    delegate void Attach(IntPtr function);
+    delegate uint Callback(ulong address, uint instructions);
+    readonly Attach attach;
+    readonly Callback rearming;
+}
+
 public class Control : IDoubleWordPeripheral, IKnownSize {
     public Control(IMachine machine, CortexM cpu) {
         bus = machine.SystemBus;
@@ -41,7 +75,7 @@ public class Control : IDoubleWordPeripheral, IKnownSize {
     // Starts the timing model, once the firmware is in the flash.
     public void Attach(MappedMemory flash, uint origin, uint length, bool watchLoads) {
         Model.m4_open(".");
-        cpu.SetHookAtBlockBegin((address, count) => Model.m4_begin_block((uint)address, count));
+        blocks = new BlockHook(cpu);
         // A match inside data or another instruction is never reached, so it does no harm.
         for (uint offset = 0; offset + 4 <= length; offset += 2) {
             ushort first = flash.ReadWord(offset), second = flash.ReadWord(offset + 2);
@@ -69,8 +103,10 @@ public class Control : IDoubleWordPeripheral, IKnownSize {
             uint value = (uint)cpu.GetRegister(register).RawValue;
             return signed && (int)value < 0 ? 0 - value : value;
         }
-        cpu.AddHook(address, (_, _) => Model.m4_before_divide(address, Magnitude(first & 15),
-                                                              Magnitude(second & 15)));
+        cpu.AddHook(address, (_, _) => {
+            Model.m4_before_divide(address, Magnitude(first & 15), Magnitude(second & 15));
+            blocks.RearmAtNextBlock();
+        });
     }
 
     // Data accesses to these pages then go over the bus, where a hook sees them. Fetches do not.
@@ -87,6 +123,7 @@ public class Control : IDoubleWordPeripheral, IKnownSize {
         bus.SetHookAfterPeripheralRead<ulong>(flash, Note);
     }
 
+    BlockHook blocks;
     readonly IBusController bus;
     readonly CortexM cpu;
 }

@@ -142,8 +142,10 @@ void m4_open(const char *folder) {
     simulation = std::make_unique<Simulation>(folder);
 }
 
-void m4_begin_block(uint32_t address, uint32_t instructions) {
-    simulation->begin_block(address, instructions);
+// Renode's translation library calls this itself, and runs the block if the answer is not zero.
+uint32_t m4_begin_block(uint64_t address, uint32_t instructions) {
+    simulation->begin_block(uint32_t(address), instructions);
+    return 1;
 }
 
 void m4_load_from_flash(uint32_t pc, uint32_t address) {

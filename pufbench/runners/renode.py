@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 
 from pufbench import processes
 from pufbench.build import elf
@@ -29,7 +30,7 @@ MODEL = HostTool(
 )
 MODULES = ("renode", "regions")
 LONGEST_UNTIMED = 3_000_000_000
-"""Instructions. Renode is no faster with timing off, and this many take it some minutes."""
+"""Instructions. Renode is no faster with timing off, and this many take it a minute or so."""
 _RENODE_CPU = {"cortex-m3": "cortex-m3", "cortex-m4": "cortex-m4f"}
 
 
@@ -135,9 +136,12 @@ def simulate(platform: RenodePlatform, request: Request) -> str:
             "puf_socket": sockets[0] if sockets else -1,
         }
         regions.write_model_inputs(folder, request.layout, settings)
-        log = processes.run(
-            command, "Renode", platform.time_limit, cwd=folder, env=environment, pass_fds=sockets
-        )
+        # At the end of its input, the console would take a whole core to read it again and again.
+        silence, held_open = os.pipe()
+        stack.callback(os.close, silence)
+        stack.callback(os.close, held_open)
+        options = {"cwd": folder, "env": environment, "pass_fds": sockets, "stdin": silence}
+        log = processes.run(command, "Renode", platform.time_limit, **options)
     print(log)
     output = folder / "transcript.txt"
     if not output.exists() or not output.stat().st_size:  # Renode exits 0 after a script error
