@@ -18,6 +18,9 @@ from pufbench.runners import linux
 
 MODULES = ("native", "linux")
 FEWEST_LAUNCHES = 14
+SECONDS_OF_LAUNCHES = 15.0
+"""A program so slow that its launches take longer has fewer, down to FEWEST_SLOW_LAUNCHES."""
+FEWEST_SLOW_LAUNCHES = 4
 SECONDS_TO_SETTLE = 3.0
 """For further launches, while the earlier and the later ones disagree."""
 SECONDS_PER_OPERATION = 0.5
@@ -27,6 +30,7 @@ WARM_UP_ROUNDS = 20
 PROFILE_SECONDS = 0.1
 """About a thousand samples, which gives a share to within 3 points (95%)."""
 MOST_PROFILE_LAUNCHES = 30
+SECONDS_OF_PROFILE_LAUNCHES = 8.0
 FEWEST_PROFILE_SAMPLES = 200
 
 
@@ -65,7 +69,7 @@ def measure(platform: NativePlatform, request: Request) -> Measurement:
     operations = {name: _samples(name, launches, scale) for name in runs}
     shortest = min(sum(samples.cycles) for samples in operations.values()) / hertz
     repeats = min(math.ceil(PROFILE_SECONDS / max(shortest, 1e-9)), MOST_PROFILE_LAUNCHES)
-    profiles = [launch("profile", runs) for _ in range(repeats)]
+    profiles = _repeat(lambda: launch("profile", runs), 1, repeats, SECONDS_OF_PROFILE_LAUNCHES)
     for name, samples in operations.items():
         samples.stack_bytes, samples.heap_bytes = untimed.memory[name]
         _add_sampled_profile(
@@ -80,10 +84,21 @@ def measure(platform: NativePlatform, request: Request) -> Measurement:
     )
 
 
+def _repeat(
+    launch: Callable[[], Transcript], fewest: int, most: int, seconds: float
+) -> list[Transcript]:
+    deadline = time.monotonic() + seconds
+    launches: list[Transcript] = []
+    while len(launches) < most and (len(launches) < fewest or time.monotonic() < deadline):
+        launches.append(launch())
+    return launches
+
+
 def _until_settled(launch: Callable[[], Transcript]) -> list[Transcript]:
-    launches = [launch() for _ in range(FEWEST_LAUNCHES)]
+    deadline = time.monotonic() + SECONDS_OF_LAUNCHES
+    launches = _repeat(launch, FEWEST_SLOW_LAUNCHES, FEWEST_LAUNCHES, SECONDS_OF_LAUNCHES)
     names = {event.operation for event in launches[0].events}
-    deadline = time.monotonic() + SECONDS_TO_SETTLE
+    deadline = min(deadline, time.monotonic() + SECONDS_TO_SETTLE)
     while time.monotonic() < deadline and any(
         launch_spread(_samples(name, launches, 1).launches) > NOISY_SPREAD / 2 for name in names
     ):

@@ -12,7 +12,8 @@ pytestmark = pytest.mark.skipif(host.architecture() != "x86_64", reason="needs a
 WORK = {"work": "for (volatile int i = 0; i < 20000; i++); return 0;"}
 
 
-def test_each_input_is_timed_in_every_launch(platform, measure):
+def test_each_input_is_timed_in_every_launch(platform, measure, monkeypatch):
+    monkeypatch.setattr(native, "SECONDS_OF_LAUNCHES", 3600)  # however busy the machine is
     record = measure(platform("x86-portable"), runs=50)
     keypair = record.result["operations"]["keypair"]
     assert record.result["cycle_source"] in ("hardware-counter", "time-stamp-counter")
@@ -21,6 +22,12 @@ def test_each_input_is_timed_in_every_launch(platform, measure):
     assert keypair["cycles"][0] == min(launch[0] for launch in keypair["launches"])
     assert "KeccakF1600_StatePermute" in keypair["profile"]
     assert 0.1 < keypair["hash_share"] < 0.8
+
+
+def test_a_program_that_uses_up_its_time_is_launched_less_often(platform, measure, monkeypatch):
+    monkeypatch.setattr(native, "SECONDS_OF_LAUNCHES", 0)
+    keypair = measure(platform("x86-portable"), runs=5).result["operations"]["keypair"]
+    assert len(keypair["launches"]) == native.FEWEST_SLOW_LAUNCHES
 
 
 def test_the_kernels_counter_is_used_where_it_opens(platform, measure_source):
