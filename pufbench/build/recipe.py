@@ -84,7 +84,11 @@ def make_recipe(scheme: Scheme, implementation: Implementation, platform: Platfo
         adapter.append(overlay.adapter)
         adapter_flags.append("-DOVERLAY")
     units.append(make_unit("driver", adapter, [*includes, BENCH], [*flags, *adapter_flags]))
+    return _with_toolchain(units, implementation.libraries, platform)
 
+
+def _with_toolchain(units: list[Unit], libraries: tuple[str, ...], platform: Platform) -> Recipe:
+    bare_metal = isinstance(platform, RenodePlatform)
     compiler, target = platform.toolchain.compiler, platform.toolchain.target_flags
     version = processes.version_of(compiler)
     borrows = bare_metal and "clang" in version
@@ -104,7 +108,7 @@ def make_recipe(scheme: Scheme, implementation: Implementation, platform: Platfo
         compiler=compiler,
         compiler_version=version,
         environment=digest(
-            toolchain.version_behind(*libraries_of, implementation.libraries),
+            toolchain.version_behind(*libraries_of, libraries),
             *sorted(brought_in),
             host.processor() if any(flag.endswith("=native") for flag in chosen) else "",
         ),
@@ -112,7 +116,7 @@ def make_recipe(scheme: Scheme, implementation: Implementation, platform: Platfo
         units=(*units,),
         link_flags=(*linking, *_link_flags(platform)),
         link_content=digest(_linker_script(platform)) if bare_metal else "",
-        libraries=implementation.libraries,
+        libraries=libraries,
     )
 
 
