@@ -45,12 +45,10 @@ public:
             const size_t index = (at - code_start_) / 4;
             const uint32_t word = index < code_.size() ? code_[index] : 0;
             const auto found = decoded_.find(word);
-            translated_ << word << '\n';
             block.steps.push_back({found == decoded_.end() ? &undecoded_ : &found->second,
                                    mark_in(word), recorder_.function_at(at), NO_ADDRESS});
             block.has_mark |= block.steps.back().marks.has_value();
         }
-        translated_.flush(); // QEMU leaves without running destructors
         return block;
     }
 
@@ -110,7 +108,6 @@ private:
     Recorder recorder_;
     const uint64_t code_start_;
     std::vector<uint32_t> code_;
-    std::ofstream translated_{"translated.txt"};
     std::unordered_map<uint32_t, Decoded> decoded_;
     Decoded undecoded_;
     std::optional<Core> core_;

@@ -26,7 +26,7 @@ def _mask(table: CoreTable, use: MicroOp) -> int:
     return sum(1 << i for i, pipe in enumerate(table.pipes) if pipe in use.pipes)
 
 
-def decoded_lines(instruction_words: Iterable[int], table: CoreTable) -> Iterator[str]:
+def decoded_lines(code: bytes, table: CoreTable) -> Iterator[str]:
     """A line for each distinct instruction word, as models/qemu/decoded.h reads it."""
     import capstone  # slow to import, and planning does not need it
 
@@ -40,7 +40,7 @@ def decoded_lines(instruction_words: Iterable[int], table: CoreTable) -> Iterato
         matching = (row for pattern, row in patterns if pattern.match(mnemonic))
         return next((row for row in matching if forms.issuperset(row.form)), None)
 
-    words = sorted(set(instruction_words))
+    words = sorted(set(struct.unpack_from(f"<{len(code) // 4}I", code)))
     disassembler = capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
     disassembler.skipdata = True
     distinct = struct.pack(f"<{len(words)}I", *words)

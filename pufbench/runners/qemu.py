@@ -55,14 +55,13 @@ def measure(platform: QemuPlatform, request: Request) -> Measurement:
     device_seconds = linux.prepare(request, WARM_UP_ROUNDS)
     untimed = probe(platform, request)
     runs = request.runs_within(platform.instruction_budget, regions.lengths(*untimed))
-    timed = _emulate(platform, request, runs, None)
+    model = None
     if table := platform.timing:
-        # The same run again, now that it is known which instructions to look up.
-        reached = map(int, (request.scratch / "translated.txt").read_text().split())
+        _, code = elf.executable_code(request.program)
         with (request.scratch / "decoded.txt").open("w") as decoded:
-            decoded.writelines(core_table.decoded_lines(reached, table))
+            decoded.writelines(core_table.decoded_lines(code, table))
         model = core_table.model_settings(table, platform.caches, platform.clock)
-        timed = _emulate(platform, request, runs, model)
+    timed = _emulate(platform, request, runs, model)
 
     operations = regions.samples_by_operation(*timed, request.layout, platform.instruction_budget)
     for name, samples in operations.items():
