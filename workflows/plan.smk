@@ -19,6 +19,13 @@ STEP = f"exec setpriv --pdeathsig TERM {shlex.quote(sys.executable)} -P -u -m pu
 workdir: OUTDIR
 
 
+onstart:
+    # With its limit on jobs a second, Snakemake weighs all the waiting jobs again every second, once
+    # for each job that has ended. In a large study that takes a whole core.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 onsuccess:
     finish(PLAN)
 

@@ -8,7 +8,7 @@ from pufbench.jobs import JOBS, Job, load_job, record_path
 from pufbench.pipeline.plan import Plan
 
 LAUNCHES_WITHIN_LIMIT = 3
-"""QEMU's runner starts a program this often, and a platform's `time_limit` is for each."""
+"""A platform's `time_limit` is for each launch, and a simulator's runner makes fewer than this."""
 SPARE_MINUTES = 15
 
 

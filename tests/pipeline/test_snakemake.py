@@ -64,6 +64,11 @@ def test_a_run_then_nothing_to_do_then_one_more_platform(project):
     assert "<script>alert" not in page
 
 
+def test_snakemake_rests_while_jobs_wait(project):
+    printed = succeeds(project.run("measurements", "--cores", "1", "--verbose", study="small"))
+    assert 0 < printed.count("Ready jobs:") <= printed.count("Finished jobid:")
+
+
 def test_a_failed_job_is_reported_and_alone_is_retried(project):
     header = project.folder / "not yet.h"
     flags = f"[-O1, '-include{header}']"
