@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pufbench.checks.valgrind import Finding, Findings
+from pufbench.checks.valgrind import INLINED_IN, Finding, Findings
 from pufbench.jobs import Record, read_record
 from pufbench.measure.request import Measurement
 from pufbench.pipeline.manifest import Cell
@@ -76,15 +76,20 @@ def _under_valgrind(cell: Cell) -> Iterator[Row]:
 
 
 def _verdict(findings: Iterable[Finding], declassified: Mapping[str, str]) -> Row:
-    flagged, declared = [], {}
+    flagged, declared = [], []
     for function, what in findings:
-        reasons = [why for pattern, why in declassified.items() if re.search(pattern, function)]
+        reasons = [
+            f"{name}: {why}"
+            for name in function.split(INLINED_IN)
+            for pattern, why in declassified.items()
+            if re.search(pattern, name)
+        ]
         if reasons:
-            declared[function] = f"{function}: {reasons[0]}"
+            declared.append(reasons[0])
         else:
             flagged.append(f"{what} in {function}")
     return {
         "status": "flagged" if flagged else "passed",
         "detail": "; ".join(flagged),
-        "declared": "; ".join(declared.values()),
+        "declared": "; ".join(dict.fromkeys(declared)),
     }

@@ -28,6 +28,8 @@ _ON_UNDEFINED = ("branch", "address")
 
 Finding = tuple[str, str]
 """A function, and what it does."""
+INLINED_IN = " in "
+"""Joins a function to those that it is inlined in, which Valgrind knows of code built with -g."""
 
 
 class Findings(BaseModel):
@@ -93,5 +95,7 @@ def _read_report(report: Path, program: Path) -> Iterator[Finding]:
         # The C library is not to blame for what it is given.
         frames = error.findall("stack[1]/frame")
         frame = next((f for f in frames if f.findtext("obj") == str(program)), frames[0])
+        here = [f for f in frames if f.findtext("ip") == frame.findtext("ip")]
+        names = dict.fromkeys(short_name(f.findtext("fn", "(unknown)")) for f in here)
         kind = error.findtext("kind", "")
-        yield short_name(frame.findtext("fn", "(unknown)")), _PROBLEMS.get(kind, kind)
+        yield INLINED_IN.join(names), _PROBLEMS.get(kind, kind)

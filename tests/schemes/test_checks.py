@@ -54,6 +54,27 @@ def test_sound_code_passes_and_an_exception_shows_its_reason(checks):
     assert sound["declared"].dropna().tolist() == ["crypto_sign: the first bit is public"]
 
 
+def test_with_debug_information_an_exception_may_name_an_inlined_function_or_its_caller(example):
+    source = example.folder / "schemes/lamport/lamport.c"
+    peek = "static inline void peek(int bit) { static volatile int n; if (bit) n++; }\n"
+    source.write_text(peek + source.read_text().replace(SIGNING, f"peek(sk[0] & 1);{SIGNING}"))
+    for name, key in {"inner": "^peek$", "outer": "^crypto_sign$"}.items():
+        example.write(f"schemes/{name}.yaml", f"extends: lamport\ndeclassified: {{{key}: public}}")
+    example.write("platforms/debug.yaml", "extends: x86-portable\nflags: -O2 -g")
+    example.write(
+        "studies/checked.yaml",
+        "platforms: [debug]\nschemes: [lamport]\nvalgrind: true\n"
+        "runs: {native: {runs: 1, signing_runs: 1}}",
+    )
+    example.run("measurements", study="checked")
+    rows = example.table("checks").query("check == 'secret branches'").set_index("scheme")
+    assert rows["detail"].dropna().to_dict() == {"lamport": "branch in peek in crypto_sign"}
+    assert rows["declared"].dropna().to_dict() == {
+        "inner": "peek: public",
+        "outer": "crypto_sign: public",
+    }
+
+
 def test_a_kem_that_ignores_its_ciphertext_fails(platform, measure):
     """NewHope's CPA variant does, in effect: it decodes through a flipped bit."""
     scheme = load_scheme("newhope512cpa").model_copy(update={"cpa_only": False})
