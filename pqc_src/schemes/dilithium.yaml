@@ -4,7 +4,7 @@ standing: round 3
 crate: pqcrypto-saber
 schemes: [dilithium2, dilithium3, dilithium5, dilithium2aes, dilithium3aes, dilithium5aes]
 declassified:
-  poly_uniform(_4x)?$|rej_uniform: it samples the matrix, whose seed is part of the public key
+  poly_uniform(_4x|_preinit)?$|rej_uniform: it samples the matrix, whose seed is part of the public key
   uniform_eta|rej_eta: which random values are rejected says nothing of those that are kept
   crypto_sign_signature|chknorm: whether an attempt at signing is rejected is not secret
   challenge: the challenge is a hash, and is public once it is accepted
