@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import re
 
 from pufbench import processes
 from pufbench.build import elf
@@ -106,7 +107,8 @@ def simulate(platform: RenodePlatform, request: Request) -> str:
     command: processes.Command = [
         *(prefix / "lib/dotnet/dotnet", "exec", prefix / "libexec/renode-cli/Renode.dll"),
         # Given as an argument, the script's path is made absolute, and then breaks at a space.
-        *("--disable-gui", "--console", "--plain", "--execute", "include @run.resc"),
+        # An error ends the script at once, so the `quit` is outside it.
+        *("--disable-gui", "--console", "--plain", "--execute", "include @run.resc\nquit"),
     ]
     environment = {
         "HOME": str(folder),
@@ -145,6 +147,8 @@ def simulate(platform: RenodePlatform, request: Request) -> str:
     print(log)
     output = folder / "transcript.txt"
     if not output.exists() or not output.stat().st_size:  # Renode exits 0 after a script error
+        if mistake := re.search(r"^Error E\d+: .*", log, re.MULTILINE):
+            raise JobError(f"Renode refused the board's description: {mistake[0]}")
         raise JobError(f"Renode did not run the firmware: {processes.telling_line(log)}")
     return output.read_text(errors="replace")
 
@@ -190,5 +194,4 @@ sysbus.control Attach sysbus.flash {origin:#x} {image_bytes} {str(watch_loads).l
 emulation SetGlobalAdvanceImmediately true
 emulation SetGlobalQuantum "1"
 emulation RunFor "100000"
-quit
 """

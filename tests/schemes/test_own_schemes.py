@@ -95,3 +95,11 @@ def test_a_board_brings_its_own_linker_script_and_memory(tmp_path, platform, mea
     body = "extern volatile int core_memory; core_memory = 7; return core_memory - 7;"
     record = measure_source(platform("cortex-m4", keys), {"uses_it": body})
     assert (record.status, record.reason) == ("ok", "")
+
+
+def test_a_mistake_in_a_boards_description_is_named(tmp_path, platform, measure_source):
+    (tmp_path / "board.repl").write_text("ccm: Memory.MapedMemory @ sysbus 0x10000000\n")
+    keys = f"renode_description: {tmp_path}/board.repl\ntime_limit: 90"
+    record = measure_source(platform("cortex-m4", keys), {"idle": "return 0;"})
+    assert record.status == "failed"
+    assert "Memory.MapedMemory" in record.reason
